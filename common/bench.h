@@ -39,6 +39,7 @@ typedef struct {
     sweep v, w;              /* two more sweeps, for a lesson that has used x, y and z */
     /* Optional: how many seconds of load the sweeps ask for. The time limit grows by as much. */
     double (*extra_seconds)(void);
+    bool one_stream; /* it uses only the default stream, which lets CUDA start sooner */
 } lesson_plan;
 
 /* Lessons call this as bench_start(argc, argv, &PLAN); see lesson.cuh. */

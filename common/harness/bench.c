@@ -93,6 +93,9 @@ static void create_context_while_cupti_loads(void)
 /* The context comes last, so that a lesson which waits its turn is not seen on the GPU. */
 static void take_gpu(void)
 {
+    /* Setting up CUDA's usual eight work queues is a tenth of a small lesson's time. */
+    if (bench.plan->one_stream && !bench.options.once)
+        setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", true);
     if (!bench.options.once)
         sharing_start();
     gpu_describe(bench.options.device);

@@ -12,7 +12,7 @@ static bool probe_default_stream(void)
     cudaStream_t other = NULL;
     cudaEvent_t passed = NULL;
     CUDA(cudaHostAlloc((void **)&gate, sizeof *gate, cudaHostAllocMapped));
-    CUDA(cudaStreamCreate(&other));
+    CUDA(RUNTIMES_OWN(cudaStreamCreate)(&other));
     CUDA(cudaEventCreateWithFlags(&passed, cudaEventDisableTiming));
     *gate = (sample_gate){0};
     launch_gate(gate);

@@ -1,4 +1,4 @@
-/* CUDA cannot list a program's streams. The linker finds these three functions before it finds the
+/* CUDA cannot list a program's streams. The linker finds these four functions before it finds the
  * runtime's, so each can call the real one and tell streams.c about it. */
 #include "harness/runtimes_own.h"
 #include "harness/streams.h"
@@ -8,6 +8,14 @@ cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned flags)
     const cudaError_t result = RUNTIMES_OWN(cudaStreamCreateWithFlags)(pStream, flags);
     if (result == cudaSuccess)
         stream_created(*pStream, flags);
+    return result;
+}
+
+cudaError_t cudaStreamCreate(cudaStream_t *pStream)
+{
+    const cudaError_t result = RUNTIMES_OWN(cudaStreamCreate)(pStream);
+    if (result == cudaSuccess)
+        stream_created(*pStream, cudaStreamDefault);
     return result;
 }
 

@@ -1,5 +1,8 @@
 #include "harness/streams.h"
 
+#include "harness/runtimes_own.h"
+#include "harness/state.h"
+
 #include <nvtx3/nvToolsExtCudaRt.h>
 #include <stdlib.h>
 
@@ -21,6 +24,8 @@ static void join_stream(const tied_stream *t)
 
 void stream_created(cudaStream_t stream, unsigned flags)
 {
+    if (bench.plan->one_stream)
+        give_up(EXIT_FAILED, "the lesson creates a stream, so its plan must not have .one_stream");
     if (!(flags & cudaStreamNonBlocking) && streams_wait_for_default())
         return;
     tied = reallocate(tied, (size_t)tied_count + 1, sizeof *tied);
@@ -76,7 +81,7 @@ cudaStream_t bench_stream(const char *name, ...)
     char *text = format_list(name, arguments);
     va_end(arguments);
     cudaStream_t stream = NULL;
-    CUDA(cudaStreamCreate(&stream));
+    CUDA(RUNTIMES_OWN(cudaStreamCreate)(&stream));
     stream_created(stream, cudaStreamDefault);
     nvtxNameCudaStreamA(stream, text);
     free(text);

@@ -48,6 +48,7 @@
 static const lesson_plan PLAN = {
     .x = {.name = "width", .values = "100", .min = 16, .max = 1024},
     .counters = "instructions thread_instructions",
+    .one_stream = true,
 };
 
 typedef struct {

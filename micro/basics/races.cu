@@ -61,6 +61,7 @@ static const lesson_plan PLAN = {
           .min = 1,
           .max = 64 * KIB},
     .counters = "reduction_requests atomic_requests store_sectors",
+    .one_stream = true,
 };
 
 static unsigned *counter;

@@ -55,6 +55,7 @@ static const lesson_plan PLAN = {
           .max = 16 * KIB},
     .counters = "instructions",
     .calibration = "dram_read_gb_per_s dram_write_gb_per_s dram_latency_ns",
+    .one_stream = true,
 };
 
 static float *before, *after;

@@ -53,6 +53,7 @@ static const lesson_plan PLAN = {
     .x = {.name = "tile", .values = "4,8,16,32", .min = 2, .max = 32, .powers_of_two = true},
     .y = {.name = "n", .min = 256, .max = 4096, .multiple_of = 32},
     .counters = "load_requests l1_wavefronts",
+    .one_stream = true,
 };
 
 static float *a, *b, *c;

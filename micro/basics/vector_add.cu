@@ -65,6 +65,7 @@ static const lesson_plan PLAN = {
     .min_samples = 9, /* the host's clock also sees whatever else the host is doing */
     .calibration = "dram_read_gb_per_s dram_write_gb_per_s dram_latency_ns l2_latency_ns "
                    "link_in_gb_per_s link_out_gb_per_s",
+    .one_stream = true,
 };
 
 enum { READ_BYTES = 2 * sizeof(float), WRITTEN_BYTES = sizeof(float) }; /* for each addition */

@@ -66,6 +66,7 @@ static const lesson_plan PLAN = {
     .counters = "dram_read_bytes",
     .calibration = "dram_copy_gb_per_s",
     .extra_seconds = longest_load,
+    .one_stream = true,
 };
 
 static stretch *stretches; /* each is one launch, short enough for a display's watchdog */

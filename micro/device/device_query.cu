@@ -36,7 +36,7 @@
  */
 #include "lesson.cuh"
 
-static const lesson_plan PLAN = {.counters = "store_requests"};
+static const lesson_plan PLAN = {.counters = "store_requests", .one_stream = true};
 
 static const struct {
     const char *name, *unit;

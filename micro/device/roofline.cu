@@ -70,6 +70,7 @@ static const lesson_plan PLAN = {
     .counters = "fp32_thread_fmas fp64_thread_fmas dram_read_bytes",
     .max_samples = 7,
     .revision = 2,
+    .one_stream = true,
 };
 
 static uint32_t *out;

@@ -75,6 +75,7 @@ static const lesson_plan PLAN = {
     .revision = 2,
     .calibration = "dram_read_gb_per_s",
     .extra_seconds = load_seconds,
+    .one_stream = true,
 };
 
 typedef struct {

@@ -60,6 +60,7 @@ static const lesson_plan PLAN = {
           .powers_of_two = true},
     .counters = "atomic_requests reduction_requests",
     .revision = 2,
+    .one_stream = true,
 };
 
 typedef void kernel(uint32_t *targets, uint32_t *tries, const uint32_t *values,

@@ -62,6 +62,7 @@ static const lesson_plan PLAN = {
     .counters = "l2_reduction_sectors l2_atomic_sectors",
     .revision = 2,
     .calibration = "dram_read_gb_per_s",
+    .one_stream = true,
 };
 
 typedef void kernel(uint32_t *totals, const uint32_t *items, uint32_t hot_pct);

@@ -59,6 +59,7 @@ static const lesson_plan PLAN = {
           .min = 1,
           .max = 2000},
     .counters = "active_cycles",
+    .one_stream = true,
 };
 
 static float *in, *out;

@@ -60,6 +60,7 @@ static const struct {
 static const lesson_plan PLAN = {
     .x = {.name = "largest", .values = "16", .min = 2, .max = 64},
     .counters = "instructions special_instructions",
+    .one_stream = true,
 };
 
 static float *offsets, *out;

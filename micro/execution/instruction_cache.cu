@@ -54,6 +54,7 @@ static const lesson_plan PLAN = {
     .counters = "stall_instruction",
     .min_samples = 3,
     .max_samples = 5,
+    .one_stream = true,
 };
 
 /* With this offset, x * x + offset never settles, so one step too few gives a different answer. */

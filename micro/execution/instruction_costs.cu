@@ -45,6 +45,7 @@ static const int STEPS = 1 << 16, CHAINS = 4;
 static const lesson_plan PLAN = {
     .x = {.name = "warps", .values = "1,32", .min = 1, .max = WARP_LIMIT},
     .counters = "instructions",
+    .one_stream = true,
 };
 
 /* The compiler would turn a chain of value + operand into one multiply, so this adds the value

@@ -53,6 +53,7 @@ static const lesson_plan PLAN = {
           .multiple_of = SCHEDULERS},
     .y = {.name = "chains", .values = "1,2,4", .min = 1, .max = MAX_CHAINS, .powers_of_two = true},
     .counters = "instructions ipc",
+    .one_stream = true,
 };
 
 template <int CHAINS> static void add(int warps)

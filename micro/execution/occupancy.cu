@@ -67,6 +67,7 @@ static const lesson_plan PLAN = {
     .counters = "active_warps",
     .revision = 2,
     .calibration = "dram_read_gb_per_s dram_latency_ns",
+    .one_stream = true,
 };
 
 typedef void kernel(uint32_t *sums, const uint32_t *words);

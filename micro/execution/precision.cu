@@ -61,6 +61,7 @@ static const lesson_plan PLAN = {
           .max = MOST_STEPS},
     .counters = "instructions fp64_instructions",
     .calibration = "dram_copy_gb_per_s",
+    .one_stream = true,
 };
 
 static uint4 *out;

@@ -61,6 +61,7 @@ static const lesson_plan PLAN = {
           .max = LONGEST,
           .powers_of_two = true},
     .counters = "instructions branch_instructions",
+    .one_stream = true,
 };
 
 /* TOGETHER neighbouring threads make the same choices: 1 splits each warp, and WARP does not. */

@@ -54,6 +54,7 @@ static const lesson_plan PLAN = {
     .x = {.name = "min_blocks", .values = "4,5,6,7,8", .quick = "8", .min = 4, .max = MOST_BLOCKS},
     .counters = "local_load_sectors local_store_sectors l2_write_sectors",
     .calibration = "l2_write_gb_per_s",
+    .one_stream = true,
 };
 
 typedef void kernel(float *sums, const float *values, int chosen);

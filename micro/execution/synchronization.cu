@@ -54,6 +54,7 @@ static const lesson_plan PLAN = {
           .multiple_of = WARP},
     .counters = "instructions active_warps ipc stall_barrier stall_fence",
     .calibration = "l2_latency_ns",
+    .one_stream = true,
 };
 
 typedef void kernel(uint32_t *results, uint32_t *messages, const uint32_t *seeds, int steps,

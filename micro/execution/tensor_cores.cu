@@ -72,6 +72,7 @@ static lesson_plan plan = {
           .powers_of_two = true},
     .counters = "tensor_instructions tensor_pipe_pct",
     .revision = 2,
+    .one_stream = true,
 };
 
 typedef void kernel(float *sums, const operand_row *rows, int passes, cycle_count *cycles);

@@ -45,6 +45,7 @@ static const lesson_plan PLAN = {
     .x =
         {.name = "paths", .values = "1,2,4,8,16,32", .quick = "1,4,32", .min = 1, .max = MAX_PATHS},
     .counters = "instructions thread_instructions",
+    .one_stream = true,
 };
 
 static float *in, *out;

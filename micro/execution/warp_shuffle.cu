@@ -49,6 +49,7 @@ static const int STEPS = 2048, UNROLL = 16;
 static const lesson_plan PLAN = {
     .x = {.name = "warps", .values = "1,32", .min = 1, .max = WARP_LIMIT},
     .counters = "shared_loads shared_stores lsu_instructions",
+    .one_stream = true,
 };
 
 /* For the check: asks each lane in turn. */

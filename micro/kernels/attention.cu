@@ -63,6 +63,7 @@ static const lesson_plan PLAN = {
     .counters = "dram_read_bytes tensor_pipe_pct",
     .max_samples = 12,
     .calibration = "dram_read_gb_per_s dram_write_gb_per_s",
+    .one_stream = true,
 };
 
 /* An SM gets at least this many tiles of queries, so that the last of them counts for little. */

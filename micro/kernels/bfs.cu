@@ -74,6 +74,7 @@ static const lesson_plan PLAN = {
     .counters = "load_sectors l2_atomic_sectors",
     .trace = true,
     .revision = 3,
+    .one_stream = true,
 };
 
 /* The graphs take turns in one piece of memory, so that a small GPU can search a large one. */

@@ -53,6 +53,7 @@ static const lesson_plan PLAN = {
     .x = {.name = "taps", .values = "3,7,15,31,63", .quick = "7,31", .min = 1, .max = MAX_TAPS},
     .y = {.name = "outputs", .min = 1, .max = GIB},
     .counters = "load_requests shared_loads",
+    .one_stream = true,
 };
 
 static const int SHORT_FILTER = 7;

@@ -66,6 +66,7 @@ static const lesson_plan PLAN = {
     .counters = "load_requests load_sectors",
     .trace = true,
     .calibration = "link_out_gb_per_s kernel_gap_us",
+    .one_stream = true,
 };
 
 static predictions largest;

@@ -87,6 +87,7 @@ static const lesson_plan PLAN = {
     .counters = "load_requests shared_loads stall_global stall_barrier fma_pipe_pct active_cycles",
     .revision = 3,
     .calibration = "dram_latency_ns dram_read_gb_per_s",
+    .one_stream = true,
 };
 
 /* Small, tall and deep, as m, n and k. Only the rungs from the second buffer on run these. */

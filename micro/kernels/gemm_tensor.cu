@@ -83,6 +83,7 @@ static const lesson_plan PLAN = {
     .min_samples = 30,
     .revision = 3,
     .calibration = "dram_latency_ns l2_read_gb_per_s l2_write_gb_per_s",
+    .one_stream = true,
 };
 
 /* As m, n and k: a small product, a tall one and a deep one. */

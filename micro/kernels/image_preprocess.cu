@@ -64,6 +64,7 @@ static const lesson_plan PLAN = {
     .y = {.name = "frames", .min = 1, .max = MAX_FRAMES},
     .counters = "dram_read_bytes dram_write_bytes load_requests",
     .calibration = "dram_copy_gb_per_s dram_read_gb_per_s l2_read_gb_per_s",
+    .one_stream = true,
 };
 
 /* Bytes for each output pixel. What one step hands to the next is written, and then read back. */

@@ -71,6 +71,7 @@ static const lesson_plan PLAN = {
     .counters = "dram_read_bytes",
     .max_samples = 15,
     .calibration = "dram_read_gb_per_s dram_latency_ns",
+    .one_stream = true,
 };
 
 static const method CUBLAS_BF16 = {"cublas_bf16", 16, gemv_cublas};

@@ -61,6 +61,7 @@ static const lesson_plan PLAN = {
     .counters = "dram_read_bytes store_sectors",
     .max_samples = 10,
     .calibration = "dram_read_gb_per_s",
+    .one_stream = true,
 };
 
 enum { OWN_KEYS = -1 }; /* a skew below the sweep's, for the point that needs short keys */

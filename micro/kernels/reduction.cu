@@ -61,6 +61,7 @@ static const lesson_plan PLAN = {
         "reduction_requests shared_stores load_requests instructions stall_barrier dram_read_bytes",
     .min_samples = 9,
     .calibration = "dram_read_gb_per_s l2_read_gb_per_s",
+    .one_stream = true,
 };
 
 static const int64_t LARGEST_FOR_ATOMICS = 16 * MIB;

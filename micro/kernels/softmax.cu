@@ -62,6 +62,7 @@ static const lesson_plan PLAN = {
           .max = MIB},
     .counters = "dram_read_bytes",
     .max_samples = 10,
+    .one_stream = true,
 };
 
 static size_t capacity; /* numbers in each array */

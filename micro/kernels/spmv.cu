@@ -64,6 +64,7 @@ static const lesson_plan PLAN = {
     .z = {.name = "band", .values = "2048", .min = 1, .max = GIB},
     .counters = "instructions thread_instructions load_sectors",
     .revision = 2,
+    .one_stream = true,
 };
 
 static const int USUAL_LENGTH = 32, SKEWED = 60, ENTRY_BYTES = sizeof(float) + sizeof(int);

@@ -58,6 +58,7 @@ static const lesson_plan PLAN = {
     .z = {.name = "side", .min = 32, .max = 8192},
     .counters = "load_requests shared_loads dram_read_bytes",
     .max_samples = 10,
+    .one_stream = true,
 };
 
 static int capacity; /* floats in each array */

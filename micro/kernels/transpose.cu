@@ -60,6 +60,7 @@ enum { NOT_A_RUNG = -1 };
 static const lesson_plan PLAN = {
     .x = {.name = "n", .min = 1, .max = 32768},
     .counters = "store_requests store_sectors shared_loads needed_load_wavefronts",
+    .one_stream = true,
 };
 
 static const method CUBLAS_GEAM = {"cublas_geam", transpose_cublas};

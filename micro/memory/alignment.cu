@@ -57,6 +57,7 @@ static const lesson_plan PLAN = {
           .multiple_of = sizeof(uint32_t)},
     .counters = "load_requests load_sectors dram_read_bytes",
     .calibration = "dram_copy_gb_per_s dram_latency_ns l2_latency_ns",
+    .one_stream = true,
 };
 
 static char *in, *out;

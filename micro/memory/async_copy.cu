@@ -62,6 +62,7 @@ static const lesson_plan PLAN = {
           .powers_of_two = true},
     .counters = "global_loads shared_stores async_copy_instructions tma_load_instructions",
     .calibration = "dram_read_gb_per_s",
+    .one_stream = true,
 };
 
 typedef void staging_kernel(uint32_t *hashes, const uint4 *in, int tiles);

@@ -51,6 +51,7 @@ static const lesson_plan PLAN = {
           .min = 1,
           .max = MAX_STRIDE},
     .counters = "shared_loads shared_load_wavefronts",
+    .one_stream = true,
 };
 
 /* How a tile lies in shared memory. */

@@ -56,6 +56,7 @@ static const lesson_plan PLAN = {
     .counters = "load_hit_sectors l2_read_sectors dram_read_bytes",
     .max_samples = 7,
     .calibration = "dram_read_gb_per_s l2_read_gb_per_s",
+    .one_stream = true,
 };
 
 /* The fastest of the points whose slices are no larger than this, or an absent one. */

@@ -60,6 +60,7 @@ static const lesson_plan PLAN = {
     .x = {.name = "table", .min = ROW_BYTES, .max = 16 * MIB, .multiple_of = ROW_BYTES},
     .counters = "load_hit_sectors",
     .calibration = "dram_read_gb_per_s l2_read_gb_per_s",
+    .one_stream = true,
 };
 
 static uint4 *stream, *table;

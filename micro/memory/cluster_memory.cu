@@ -58,6 +58,7 @@ static const lesson_plan PLAN = {
     .counters = "l2_read_sectors cluster_loads",
     .max_samples = 9,
     .revision = 2,
+    .one_stream = true,
 };
 
 #if HAS_CLUSTERS

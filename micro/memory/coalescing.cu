@@ -54,6 +54,7 @@ static const lesson_plan PLAN = {
     .x = {.name = "stride", .values = "1,2,4,8,16,32", .quick = "1,8,32", .min = 1, .max = 128},
     .counters = "load_requests load_sectors dram_read_bytes",
     .calibration = "dram_read_gb_per_s dram_write_gb_per_s",
+    .one_stream = true,
 };
 
 static float *in, *out;

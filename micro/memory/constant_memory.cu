@@ -48,6 +48,7 @@ enum { CONSTANT, GLOBAL }; /* where the table is: a point's .kind */
 static const lesson_plan PLAN = {
     .x = {.name = "addresses", .values = "1,2,4,8,16,32", .quick = "1,4,32", .min = 1, .max = WARP},
     .counters = "constant_requests load_requests",
+    .one_stream = true,
 };
 
 static __constant__ float constant_table[ENTRIES];

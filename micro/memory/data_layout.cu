@@ -61,6 +61,7 @@ static const lesson_plan PLAN = {
           .max = 1024},
     .counters = "load_sectors dram_read_bytes",
     .calibration = "dram_read_gb_per_s dram_write_gb_per_s",
+    .one_stream = true,
 };
 
 /* The two layouts differ only in the steps, in floats, to the next record and to the next field. */

@@ -70,6 +70,7 @@ static const lesson_plan PLAN = {
     .counters = "dram_read_bytes dram_write_bytes",
     .revision = 2,
     .calibration = "dram_latency_ns l2_latency_ns",
+    .one_stream = true,
 };
 
 static const float SCALE = 3;

@@ -54,6 +54,7 @@ static const lesson_plan PLAN = {
     .counters = "load_hit_sectors",
     .min_samples = 3,
     .max_samples = 3,
+    .one_stream = true,
 };
 
 /* [show] The two ways to ask for a carve-out */

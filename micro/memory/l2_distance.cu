@@ -50,6 +50,7 @@ static const lesson_plan PLAN = {
     .counters = "l2_crossing_sectors",
     .min_samples = 3,
     .max_samples = 5,
+    .one_stream = true,
 };
 
 enum { NO_ROUTE = -1, ROUTE_STEPS = ROUTE_LAPS * ROUTE_LENGTH };

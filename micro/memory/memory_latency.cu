@@ -57,6 +57,7 @@ static const lesson_plan PLAN = {
     .counters = "load_hit_sectors l2_read_sectors l2_read_hit_sectors dram_read_bytes",
     .min_samples = 3,
     .max_samples = 5,
+    .one_stream = true,
 };
 
 /* The first point beyond this size; an absent one for NaN. */

@@ -55,6 +55,7 @@ static const lesson_plan PLAN = {
     .max_samples = 9,
     .revision = 2,
     .calibration = "dram_read_gb_per_s",
+    .one_stream = true,
 };
 
 static uint32_t *in, *out;

@@ -57,6 +57,7 @@ static const lesson_plan PLAN = {
           .max = 16384},
     .counters = "load_requests load_sectors dram_read_bytes",
     .calibration = "dram_read_gb_per_s dram_copy_gb_per_s link_in_gb_per_s kernel_gap_us",
+    .one_stream = true,
 };
 
 typedef struct {

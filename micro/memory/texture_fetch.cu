@@ -64,6 +64,7 @@ static const lesson_plan PLAN = {
           .powers_of_two = true},
     .counters = "load_requests load_sectors load_hit_sectors texture_requests texture_sectors "
                 "texture_hit_sectors",
+    .one_stream = true,
 };
 
 typedef struct {

@@ -57,6 +57,7 @@ enum { PROBES = 1024, WEIGHT_STEPS = 256 };
 static const lesson_plan PLAN = {
     .x = {.name = "angle", .values = "0,15,30,45,60,75,90", .quick = "0,45", .min = 0, .max = 360},
     .counters = "texture_instructions global_loads",
+    .one_stream = true,
 };
 
 static view in;

@@ -57,6 +57,7 @@ static const lesson_plan PLAN = {
     .counters = "l2_read_sectors l2_read_hit_sectors",
     .min_samples = 3,
     .max_samples = 5,
+    .one_stream = true,
 };
 
 static char *buffers[2];

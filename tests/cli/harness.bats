@@ -202,6 +202,21 @@ setup() {
     is "$(cell p/hiding.tsv variant)" ""
 }
 
+@test "a lesson with one stream asks for one work queue, and may not make another stream" {
+    make -s build/bin/escaping
+    FAKE_ONE_STREAM=1 CUDA_DEVICE_MAX_CONNECTIONS=32 run -0 build/bin/sound
+    says "work queues: 1"
+    FAKE_ONE_STREAM=1 CUDA_DEVICE_MAX_CONNECTIONS=32 run -0 build/bin/sound --once
+    says "work queues: 32"
+    FAKE_ONE_STREAM=1 run -1 build/bin/escaping
+    says "its plan must not have .one_stream"
+}
+
+@test "a short point's time does not depend on which point ran before it" {
+    FAKE_CODE_FETCH_US=3 run -0 build/bin/sound --out p
+    is "$(cell p/sound.tsv time_us variant=slow size=1)" 101
+}
+
 @test "a point with no time says why" {
     make -s build/bin/idle
     run -0 build/bin/idle --out p

@@ -149,6 +149,11 @@ cudaError_t __cudaPopCallConfiguration(dim3 *grid, dim3 *block, size_t *shared, 
 }
 
 /* The harness looks these up by name, so stand_ins.sh does not see that they are called. */
+cudaError_t cudaStreamCreate(cudaStream_t *pStream)
+{
+    return cudaSuccess;
+}
+
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned flags)
 {
     return cudaSuccess;
