@@ -61,6 +61,7 @@ static const lesson_plan PLAN = {
     .min_samples = 3,
     .max_samples = 3,
     .extra_seconds = metered_seconds,
+    .one_stream = true,
 };
 
 static const double GEMM_SECONDS = 1e-3;
@@ -111,15 +112,15 @@ static void add_loads(void)
     add_reads("dram", random, dram_rows, launch_reads<THROUGH_L1>, gpu.sm_count);
     add_reads("l2", random, least_rows, launch_reads<PAST_L1>, gpu.sm_count);
     add_reads("l2_half_the_sms", random, least_rows, launch_reads<PAST_L1>, (gpu.sm_count + 1) / 2);
-    add_products<float>("fp32", operands, 256);
+    add_products<float>("fp32", operands);
     if (bench_quick())
         return;
     add_reads("l1", random, least_rows, launch_reads<THROUGH_L1>, gpu.sm_count);
     add_reads("shared", random, least_rows, launch_reads<PLAIN_LOAD>, gpu.sm_count);
     add_reads("dram_zeros", new_buffer(uint4, words, ON_DEVICE, ZEROS), dram_rows,
               launch_reads<THROUGH_L1>, gpu.sm_count);
-    add_products<double>("fp64", operands, 64);
-    add_products<float>("fp32_zeros", new_operands(ZEROS), 256);
+    add_products<double>("fp64", operands);
+    add_products<float>("fp32_zeros", new_operands(ZEROS));
     if (gpu_has(FEATURE_MMA_BF16)) {
         add_mma<TF32>("tensor_tf32", RANDOM_BITS);
         add_mma<BF16>("tensor_bf16", RANDOM_BITS);

@@ -61,11 +61,17 @@ static inline void add_reads(const char *variant, const uint4 *slices, int rows,
 
 /* ---- Multiply-adds. A point's .data has the operands, and its .kind is the rounds. ---- */
 
+/* On every SM, FP64 would reach the power limit, where the voltage wanders and the energy with it. */
+template <typename REAL> static int blocks_in_load(void)
+{
+    return sizeof(REAL) == sizeof(double) ? (gpu.sm_count + 1) / 2 : product_blocks();
+}
+
 template <typename REAL> static void launch_products(const point *p)
 {
     const int rounds = p->kind;
-    outer_products<<<product_blocks(), PRODUCT_THREADS>>>((REAL *)results, (const float *)p->data,
-                                                          rounds);
+    outer_products<<<blocks_in_load<REAL>(), PRODUCT_THREADS>>>((REAL *)results,
+                                                                (const float *)p->data, rounds);
 }
 
 /* Takes the same steps for one sum at a time. */
@@ -87,7 +93,7 @@ template <typename REAL> __global__ void check_products(const REAL *out, const f
 template <typename REAL> static void verify_products(const point *p)
 {
     const int rounds = p->kind;
-    check_products<<<dim3(product_blocks(), PATCH * PATCH), PRODUCT_THREADS>>>(
+    check_products<<<dim3(blocks_in_load<REAL>(), PATCH * PATCH), PRODUCT_THREADS>>>(
         (const REAL *)results, (const float *)p->data, 1 + rounds * UNROLLED_TRIPS);
 }
 
@@ -97,13 +103,14 @@ static inline float *new_operands(content what)
                       what);
 }
 
-template <typename REAL> static void add_products(const char *variant, const float *in, int rounds)
+template <typename REAL> static void add_products(const char *variant, const float *in)
 {
+    const int rounds = 256;
     const double trips = 1 + rounds * UNROLLED_TRIPS;
     bench_add({.variant = variant,
                .kind = rounds,
                .data = in,
-               .flops = 2 * trips * FMAS_PER_TRIP * product_blocks() * PRODUCT_THREADS,
+               .flops = 2 * trips * FMAS_PER_TRIP * blocks_in_load<REAL>() * PRODUCT_THREADS,
                .cache = WARM_L2,
                .launch = launch_products<REAL>,
                .verify = verify_products<REAL>});
