@@ -130,8 +130,8 @@ static void add_tile(int shape, const tile_facts *t)
     for (int how = WHOLE; how < SCHEDULES && s.n >= t->cols; how++) {
         tile_plan *plan = (tile_plan *)allocate(1, sizeof *plan);
         *plan = {*t, share_out(s, t, how == WHOLE ? tiles_in(s, t) : 1, share, how == IN_STEP)};
-        add(format("tile_%d_by_%d_%s", t->rows, t->cols, SCHEDULE_NAMES[how]), shape, CHOSEN_TILE,
-            plan);
+        add(format("tile_%d_by_%d_in_%d_%s", t->rows, t->cols, t->groups, SCHEDULE_NAMES[how]),
+            shape, CHOSEN_TILE, plan);
     }
 }
 

@@ -48,7 +48,7 @@ template <typename TILE> static inline tile_facts facts_of(gemm g, gpu_sms sms)
             kernel == aligned_kernel<largest_tile>()};
 }
 
-static const int TILE_KINDS = 6;
+static const int TILE_KINDS = 8;
 
 typedef struct {
     tile_facts at[TILE_KINDS];
@@ -60,6 +60,8 @@ static inline tile_list list_tiles(gemm g, gpu_sms sms)
     return {{facts_of<largest_tile>(g, sms), facts_of<tile_shape<64, 128, 8, 8, 1, 16, 3>>(g, sms),
              facts_of<tile_shape<128, 64, 8, 8, 1, 16, 3>>(g, sms),
              facts_of<tile_shape<64, 64, 8, 8, 2, 8, 3>>(g, sms),
+             facts_of<tile_shape<64, 64, 8, 4, 1, 16, 4>>(g, sms),
+             facts_of<tile_shape<32, 128, 8, 8, 2, 8, 3>>(g, sms),
              facts_of<tile_shape<32, 64, 8, 8, 4, 8, 3>>(g, sms),
              facts_of<tile_shape<16, NARROWEST_TILE, 4, 4, 8, 8, 3>>(g, sms)}};
 }

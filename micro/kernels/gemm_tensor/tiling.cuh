@@ -46,10 +46,13 @@ typedef struct {
     bool down_first;         /* in one wave, whether blocks in order go down C, or across it */
 } schedule;
 
-/* A wave whose tiles form a square reads the least of A and B. The bands are made equal. */
-static inline int band_of(tiling t, schedule s)
+/* A wave whose tiles form a square reads the least of A and B. But a small A stays in L2, and then
+ * narrow bands spread the reading of B over the waves. The bands are made equal. */
+static inline int band_of(tiling t, schedule s, gemm_shape shape)
 {
-    const int ideal = square_band(s.clusters, t.across * t.strips * STRIP_COLS, t.down * t.rows);
+    const int narrow = 3, small_a = 2 << 20; /* numbers */
+    const int squarest = square_band(s.clusters, t.across * t.strips * STRIP_COLS, t.down * t.rows);
+    const int ideal = (double)shape.m * shape.k <= small_a ? min(squarest, narrow) : squarest;
     return blocks_for(s.patches_across, max(1, (s.patches_across + ideal / 2) / max(ideal, 1)));
 }
 
@@ -76,7 +79,7 @@ static inline schedule schedule_of(tiling t, gemm_shape shape, int resident)
     s.stages = min((ROOM_BYTES - s.c_bytes) / s.stage_bytes, needed);
     s.chunk_gap = min(LONGEST_CHUNK_GAP, s.slices / (int)blocks_for(t.rows, CHUNK_ROWS));
     s.last_top = max(shape.m - t.rows, 0);
-    s.band = s.waves > 1 ? band_of(t, s) : 0;
+    s.band = s.waves > 1 ? band_of(t, s, shape) : 0;
     s.down_first =
         s.waves == 1 && shape.m < shape.n; /* so that neighbours share the larger of A and B */
     return s;

@@ -85,6 +85,9 @@ __global__ void __launch_bounds__(WARP *BLOCK_HEIGHT, blocks_wanted(1)) sweep_fo
 #pragma unroll
     for (int step = 0; step < PLANES; step++) {
         const int z = at.z + step;
+        /* A test at every step would keep the loads of two steps from overlapping. */
+        if ((step == 1 || step == 2 || step == 4) && z >= f.depth)
+            return;
         /* Only this load waits for DRAM, so it starts a step early. */
         const quad<float> next = step + 1 < PLANES ? input_quad(f, x, y, z + 2) : above;
         const quad<float> north = input_quad(f, x, y - 1, z), south = input_quad(f, x, y + 1, z);

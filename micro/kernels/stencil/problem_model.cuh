@@ -50,7 +50,7 @@ static inline bool faces_are_small(const field *f, int radius)
            (radius || (f->depth >= far && f->depth % PLANES == 0));
 }
 
-/* A march that ends early still runs all its steps. */
+/* A march that ends early may still run some empty steps. */
 static inline bool marches_are_whole(const point *p)
 {
     return job_of(p)->radius || job_of(p)->f.depth % PLANES == 0;
