@@ -23,6 +23,13 @@ static inline __device__ void wait_for_earlier_kernel(void)
 #endif
 }
 
+/* The start of each kernel in a chain: the next one is launched while this one waits and runs. */
+static inline __device__ void follow_earlier_kernel(void)
+{
+    let_next_kernel_start();
+    wait_for_earlier_kernel();
+}
+
 /* Launches a kernel that calls wait_for_earlier_kernel(). It may start early only if it was
  * compiled with that wait in it. */
 template <typename... ARGUMENTS>

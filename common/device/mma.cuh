@@ -78,23 +78,23 @@ static inline __device__ void mma_turing(int *sums, const uint32_t a[4], const u
             : "r"(a[i]), "r"(b[i / 2]));
 }
 
-/* A lane's two words of a row or column make one double. Ampere takes 8 rows at a time. */
-static inline __device__ void mma_fp64(double *sums, const uint32_t a[4], const uint32_t b[2])
+/* A lane has one double of row g, of row g + 8 and of column g. Ampere takes 8 rows at a time. */
+static inline __device__ void mma_fp64(double *sums, double upper, double lower, double column)
 {
-    const double rows[2] = {__hiloint2double(a[2], a[0]), __hiloint2double(a[3], a[1])};
-    const double col = __hiloint2double(b[1], b[0]);
 #if __CUDA_ARCH__ >= 900
     asm volatile("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64"
                  " {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, %3};"
                  : "+d"(sums[0]), "+d"(sums[1]), "+d"(sums[2]), "+d"(sums[3])
-                 : "d"(rows[0]), "d"(rows[1]), "d"(col));
-#else
+                 : "d"(upper), "d"(lower), "d"(column));
+#elif __CUDA_ARCH__ >= 800
 #pragma unroll
     for (int i = 0; i < 2; i++)
         asm volatile(
             "mma.sync.aligned.m8n8k4.row.col.f64.f64.f64.f64 {%0, %1}, {%2}, {%3}, {%0, %1};"
             : "+d"(sums[2 * i]), "+d"(sums[2 * i + 1])
-            : "d"(rows[i]), "d"(col));
+            : "d"(i ? lower : upper), "d"(column));
+#else
+    (void)sums, (void)upper, (void)lower, (void)column;
 #endif
 }
 
@@ -111,7 +111,8 @@ static inline __device__ void mma(sum_of<TYPE> *sums, const uint32_t a[4], const
     if constexpr (COMPILED_ARCH < mma_first_arch(TYPE))
         (void)sums, (void)a, (void)b;
     else if constexpr (TYPE == FP64)
-        mma_fp64(sums, a, b);
+        mma_fp64(sums, __hiloint2double(a[2], a[0]), __hiloint2double(a[3], a[1]),
+                 __hiloint2double(b[1], b[0]));
     else if constexpr (COMPILED_ARCH == 75)
         mma_turing(sums, a, b);
     else if constexpr (TYPE == TF32)

@@ -12,7 +12,7 @@
  * twice the error of cuBLAS's SGEMM. A split product takes DRAM's time to split A and B and store C.
  * It multiplies at a third or a sixth of the tensor cores' ceiling, which a bare loop measures. With
  * mma.sync, loading from shared memory can add its own time to that. So splitting pays on an A100
- * or an H100, but not on a GeForce, and not for a small product. There guarded uses the FP32 units.
+ * or an H100, but not on a GeForce, and not for a small product. There guarded does not split.
  * cuBLAS's own tensor path, TF32, is faster but far less accurate.
  *
  * Why: Each part holds the bits that the one before it dropped, and the product of two parts is
@@ -47,7 +47,7 @@
  *   error: the largest of |C - C64| / (|A| |B|) over all elements, where C64 is the FP64 product
  *   error_over_sgemm: the same, over that of cuBLAS's plain SGEMM
  *   speedup: plain SGEMM's time over this one's
- *   route: the 16-bit products that guarded says it chose; 0 is the FP32 units
+ *   route: the 16-bit products that guarded says it chose; 0 where it did not split
  *   products: 16-bit products of the whole matrices, from the count of tensor instructions
  *   model_tflops: the predicted rate, at the point's own clock, where one part sets the pace
  *
@@ -73,10 +73,11 @@ static const lesson_plan PLAN = {
     .y = SIDE_SWEEP("m", 32768),
     .z = SIDE_SWEEP("k", 32768),
     .counters = "wgmma_instructions tensor_instructions",
-    .max_samples = 10,
+    .max_samples = 16,
     .revision = 3,
     .calibration = "dram_copy_gb_per_s dram_read_gb_per_s l2_read_gb_per_s",
     .v = {.name = "inputs", .values = "1,2,3,4,5", .min = SIGNED, .max = SPARSE},
+    .one_stream = true,
 };
 
 /* A small, a tall and a deep product. */

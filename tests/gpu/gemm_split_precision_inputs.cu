@@ -31,7 +31,7 @@ static const int THREE = 3, SIX = 6, FP32 = BY_FP32_UNITS;
     KIND(not_finite, THREE, now_and_then_not_finite(u, chance))                                    \
     KIND(wide_rows, SIX, ldexpf(full, 50 * v))                                                     \
     KIND(large_meets_small, SIX, ldexpf(u, k % 2 == of_a && line % 2 ? -30 : 0))                   \
-    KIND(one_term_rules, SIX, k == DEPTH / 2 ? 1000 * full : u)                                 \
+    KIND(one_term_rules, SIX, k == DEPTH / 2 ? 1000 * full : u)                                    \
     KIND(diagonal, SIX, of_a || k == line ? full : 0)                                              \
     KIND(permutation, SIX, of_a ? k == 7 * line : full)                                            \
     KIND(triangular, SIX, k <= line ? u : 0)                                                       \
@@ -40,6 +40,7 @@ static const int THREE = 3, SIX = 6, FP32 = BY_FP32_UNITS;
     KIND(sparse_subnormal_c, SIX, fabsf(v) < 0.2f ? ldexpf(fabsf(u), -70) : 0)                     \
     KIND(sparse_largest, SIX, of_a ? copysignf(FLT_MAX, u) : k == line ? ldexpf(full, -12) : 0)    \
     KIND(sparse_not_finite, SIX, now_and_then_not_finite(v < 0.8f ? 0 : u, chance))                \
+    KIND(last_term_rules, FP32, k == DEPTH - 2 ? 1000 * full : u)                                  \
     KIND(overflowing, FP32, of_a ? 0.05f * FLT_MAX * u : u)                                        \
     KIND(whole_range, FP32, of_a ? ldexpf(full, 138 * v - 11) : k == line ? 0x1p-20f : 0)          \
     KIND(all_zero, THREE, 0)

@@ -20,6 +20,18 @@ static cudaError_t multiply_in_panels(gemm g, void *workspace, int sm_count, cud
     return cudaSuccess;
 }
 
+/* The FP64 sums with a given patch, shared by WARPS warps in each of BLOCKS blocks if there is room. */
+template <int ACROSS, int WARPS, int BLOCKS>
+static cudaError_t multiply_by_patch(gemm g, void *workspace, int, cudaStream_t stream)
+{
+    const patch_kind kind = patch_kind_for<ACROSS>(g);
+    const bool room =
+        sizeof(double) * BLOCKS * g.m * g.n <= sgemm_split_workspace_bytes(g.m, g.n, g.k);
+    const fp64_plan plan = {
+        kind, {(int)blocks_for(g.n, kind.cols), WARPS, room ? BLOCKS : 1, (double *)workspace}};
+    return run_fp64_plan(g, &plan, stream);
+}
+
 typedef struct {
     const char *variant;
     cudaError_t (*multiply)(gemm g, void *workspace, int sm_count, cudaStream_t stream);
@@ -35,6 +47,9 @@ static const split_case CASES[] = {
     {"bf16x6_mma", sgemm_split<BF16, PROMOTED, ONLY_MMA>, OPPOSED, true},
     {"fp16x3_mma", sgemm_split<FP16, PROMOTED, ONLY_MMA>, SIGNED, true},
     {"guarded", sgemm_split, SIGNED, true},
+    {"fp64_narrow", multiply_by_patch<1, 8, 19>, SPREAD, true},
+    {"fp64_middle", multiply_by_patch<2, 1, 2>, OPPOSED, true},
+    {"fp64_wide", multiply_by_patch<4, 4, 3>, POSITIVE, true},
     {"opposed_in_panels", multiply_in_panels, OPPOSED, true},
     {"opposed_by_survey", sgemm_by_survey<FASTEST>, OPPOSED, true},
     {"spread_by_survey", sgemm_by_survey<FASTEST>, SPREAD, true},

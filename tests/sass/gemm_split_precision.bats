@@ -49,3 +49,9 @@ BF16_APART='split_job<.number_type.3, .summing.2, 128>'
     expect_count 'survey_lines<.*(0|false)>' 'MUFU\.LG2' -eq 32
     expect_count survey_lines '(RED|ATOM).*F32' -eq 0
 }
+
+@test "gemm_split_precision: the FP64 sums are made by the tensor cores" {
+    needs FEATURE_WGMMA
+    expect_count 'sum_in_fp64<4, .*(1|true)>' DMMA -eq 16
+    expect_count sum_in_fp64 'FFMA|DFMA' -eq 0
+}

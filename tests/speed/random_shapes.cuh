@@ -1,9 +1,10 @@
 /* Checks and times a GEMM beside cuBLAS at random shapes, and prints the worst and the geometric
- * mean of its speed over cuBLAS's. The sweeps say which shapes:
+ * mean of its speed over cuBLAS's, and the worst of its error over cuBLAS's. The sweeps say which shapes:
  *
  *   seed   any number; the same seed gives the same shapes
  *   draw   1: sides uniform from 128 to 8192    2: the same, in multiples of 8
  *          3: their logarithms uniform          4: the same, in multiples of 8
+ *          5: their logarithms uniform, from 1 to 8192
  *   shape  which of the 40 shapes of each draw */
 #ifndef WARPSCOPE_RANDOM_SHAPES_CUH
 #define WARPSCOPE_RANDOM_SHAPES_CUH
@@ -15,7 +16,7 @@ static const int SHORTEST_SIDE = 128, LONGEST_SIDE = 8192, SHAPES_IN_A_DRAW = 40
 
 static const lesson_plan RANDOM_SHAPES_PLAN = {
     .x = {.name = "seed", .values = "1", .quick = NULL, .min = 0, .max = 1 << 30},
-    .y = {.name = "draw", .values = "1,2,3,4", .quick = "3", .min = 1, .max = 4},
+    .y = {.name = "draw", .values = "1,2,3,4", .quick = "3", .min = 1, .max = 5},
     .z = {.name = "shape", .values = NULL, .quick = NULL, .min = 1, .max = SHAPES_IN_A_DRAW},
     .min_samples = 3,
     .max_samples = 9,
@@ -23,12 +24,12 @@ static const lesson_plan RANDOM_SHAPES_PLAN = {
 
 static inline gemm_shape random_shape(int seed, int draw, int shape)
 {
-    const int unit = draw % 2 ? 1 : 8;
+    const int unit = draw % 2 ? 1 : 8, shortest = draw == 5 ? 1 : SHORTEST_SIDE;
     int sides[3];
     for (int i = 0; i < 3; i++) {
         const double u = (random_float(seed, (draw * SHAPES_IN_A_DRAW + shape) * 3 + i) + 1.0) / 2;
-        const double side = draw <= 2 ? SHORTEST_SIDE + u * (LONGEST_SIDE - SHORTEST_SIDE)
-                                      : SHORTEST_SIDE * pow(LONGEST_SIDE / SHORTEST_SIDE, u);
+        const double side = draw <= 2 ? shortest + u * (LONGEST_SIDE - shortest)
+                                      : shortest * pow(LONGEST_SIDE / shortest, u);
         sides[i] = unit * (int)lround(side / unit);
     }
     return {sides[0], sides[1], sides[2]};
@@ -38,7 +39,7 @@ template <typename T> struct gemm_contest {
     void (*routine)(gemm_of<T> g); /* on the default stream */
     double (*error_bound)(int k);
     gemm_of<T> g;
-    gemm_checker<float> checker;
+    gemm_checker<double> checker;
 };
 
 template <typename T> static gemm_contest<T> contest;
@@ -62,13 +63,15 @@ template <typename T> static void launch_routine(const point *)
     contest<T>.routine(contest<T>.g);
 }
 
-template <typename T> static void verify_routine(const point *)
+template <typename T> static void verify_routine(const point *p)
 {
-    expect_product(&contest<T>.checker, contest<T>.g, contest<T>.error_bound(contest<T>.g.k));
+    record(
+        p, "error",
+        expect_product(&contest<T>.checker, contest<T>.g, contest<T>.error_bound(contest<T>.g.k)));
 }
 
-/* Returns the routine's speed over cuBLAS's, or NaN if either was wrong. */
-template <typename T> static double race_at(int seed, int draw, int shape)
+/* Returns the routine's point. Its ratios to cuBLAS are NaN if either was wrong. */
+template <typename T> static const point *race_at(int seed, int draw, int shape)
 {
     const gemm_shape s = random_shape(seed, draw, shape);
     contest<T>.g = reshaped(contest<T>.g, s);
@@ -84,30 +87,33 @@ template <typename T> static double race_at(int seed, int draw, int shape)
     bench_add(p);
 #endif
     bench_measure();
-    const double ratio = speedup(ours, bench_find("cublas", seed, draw, shape));
+    const point *theirs = bench_find("cublas", seed, draw, shape);
     record(ours, "m", s.m);
     record(ours, "n", s.n);
     record(ours, "k", s.k);
-    record(ours, "over_cublas", ratio);
-    return ratio;
+    record(ours, "over_cublas", speedup(ours, theirs));
+    record(ours, "error_over_cublas", column(ours, "error") / column(theirs, "error"));
+    return ours;
 }
 
 template <typename T> static void race_over_draw(int seed, int draw)
 {
-    double worst = INFINITY, sum_of_logs = 0;
+    double worst = INFINITY, sum_of_logs = 0, worst_error = 0;
     gemm_shape worst_shape = {};
     EACH_VALUE (shape, "shape") {
-        const double ratio = race_at<T>(seed, draw, (int)shape);
+        const point *ours = race_at<T>(seed, draw, (int)shape);
+        const double ratio = column(ours, "over_cublas");
+        worst_error = fmax(worst_error, column(ours, "error_over_cublas"));
         sum_of_logs += log(ratio);
         if (ratio < worst || isnan(ratio)) {
             worst = ratio;
             worst_shape = shape_of(contest<T>.g);
         }
     }
-    printf(
-        "seed %d, draw %d: geometric mean %.3f of cuBLAS; worst %.3f, at m = %d, n = %d, k = %d\n",
-        seed, draw, exp(sum_of_logs / sweep_values("shape")->count), worst, worst_shape.m,
-        worst_shape.n, worst_shape.k);
+    printf("seed %d, draw %d: geometric mean %.3f of cuBLAS; worst %.3f, at m = %d, n = %d, k = "
+           "%d; error at most %.2f times\n",
+           seed, draw, exp(sum_of_logs / sweep_values("shape")->count), worst, worst_shape.m,
+           worst_shape.n, worst_shape.k, worst_error);
     fflush(stdout);
 }
 
@@ -122,7 +128,7 @@ static void race_cublas(void (*routine)(gemm_of<T>), double (*error_bound)(int k
         routine,
         error_bound,
         {new_random_square<T>(1), new_random_square<T>(2), new_buffer(T, count, ON_DEVICE, OUTPUT)},
-        new_gemm_checker<float>(count)};
+        new_gemm_checker<double>(count)};
     for (int shape = 1; shape <= SHAPES_IN_A_DRAW; shape++)
         sweep_offer("shape", shape);
     EACH_VALUE (seed, "seed")

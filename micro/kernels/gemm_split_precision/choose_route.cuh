@@ -14,7 +14,8 @@
  *
  * Inputs that fail either test take six BF16 products. Those need no scale, except that very small
  * numbers are lifted clear of underflow. If there is no room for the lift, or if a sum could
- * overflow, only the FP32 units give SGEMM's result. */
+ * overflow, only the FP32 units give SGEMM's result. So too if one of the last terms outweighs the
+ * rest: SGEMM then rounds a large sum only once or twice, which the tensor cores cannot match. */
 #ifndef WARPSCOPE_SPLIT_CHOOSE_ROUTE_CUH
 #define WARPSCOPE_SPLIT_CHOOSE_ROUTE_CUH
 
@@ -61,6 +62,13 @@ static inline HOST_DEVICE bool three_products_suffice(const split_verdict *v, in
 }
 /* [end] */
 
+/* `late` is the largest typical term at the last few places of k, and `early` the largest possible
+ * term before them. Both are in octaves. */
+static inline HOST_DEVICE bool ends_in_a_large_term(float early, float late, int k)
+{
+    return late - early > log2f(fmaxf(4, k / 16.0f));
+}
+
 /* Sets the lifts, and returns whether there is room for them. BF16's last bit is worth 2^-133, 16
  * octaves above FP32's. The tensor cores' own last bit must lie well below that of C. */
 static inline HOST_DEVICE bool lift_for_bf16(split_verdict *v)
@@ -80,7 +88,7 @@ static inline HOST_DEVICE bool lift_for_bf16(split_verdict *v)
 static inline HOST_DEVICE void choose_products(split_verdict *v, int k)
 {
     const bool six_fit = lift_for_bf16(v);
-    if (v->reach < FLOAT_TOP && !v->cancels && three_products_suffice(v, k))
+    if (!v->cancels && three_products_suffice(v, k))
         v->products = products_of(FP16);
     else
         v->products = six_fit ? products_of(BF16) : BY_FP32_UNITS;
@@ -109,10 +117,14 @@ template <bool SUM> static __device__ float pool_in_block(float value)
     return value;
 }
 
-/* `a` is the survey of A's columns, and `b` that of B's rows. */
+/* `a` is the survey of A's columns, and `b` that of B's rows. These can already show that only the
+ * FP32 units will do, and then the other surveys are left out. */
 static __global__ void __launch_bounds__(JUDGE_THREADS)
     balance_along_k(split_verdict *v, line_survey a, line_survey b, int k)
 {
+    follow_earlier_kernel();
+    const int first_late = k - min(SPLIT_DEPTH, k / 2);
+    float early = -2 * FAR_OCTAVES, late = -2 * FAR_OCTAVES;
     float reach = 0, highest[2] = {-FAR_OCTAVES, -FAR_OCTAVES};
     float lowest[2] = {FAR_OCTAVES, FAR_OCTAVES};
 #pragma unroll 4
@@ -122,6 +134,10 @@ static __global__ void __launch_bounds__(JUDGE_THREADS)
         a.exponents[line] = adds_nothing ? LEFT_OUT : balancing_exponent(s[0], s[1]);
         b.exponents[line] = adds_nothing ? LEFT_OUT : -balancing_exponent(s[0], s[1]);
         reach += exp2f(s[0].highest + s[1].highest - FLOAT_TOP);
+        if (line < first_late)
+            early = fmaxf(early, s[0].highest + s[1].highest);
+        else if (!adds_nothing)
+            late = fmaxf(late, s[0].sum / s[0].count + s[1].sum / s[1].count);
         for (int i = 0; i < 2; i++) {
             highest[i] = fmaxf(highest[i], s[i].highest);
             lowest[i] = fminf(lowest[i], s[i].lowest);
@@ -133,8 +149,12 @@ static __global__ void __launch_bounds__(JUDGE_THREADS)
         highest[i] = pool_in_block<false>(highest[i]);
         lowest[i] = -pool_in_block<false>(-lowest[i]);
     }
+    early = pool_in_block<false>(early);
+    late = pool_in_block<false>(late);
+    const bool may_split = reach < FLOAT_TOP && !ends_in_a_large_term(early, late, k);
+    const int products = may_split ? products_of(BF16) : BY_FP32_UNITS;
     if (threadIdx.x == 0)
-        *v = {0, {}, false, reach, {{highest[0], lowest[0]}, {highest[1], lowest[1]}}};
+        *v = {products, {}, false, reach, {{highest[0], lowest[0]}, {highest[1], lowest[1]}}};
 }
 
 /* A line of nothing but zeros makes zeros by any route, so it has no say. */
@@ -171,7 +191,10 @@ static inline __device__ bool neighbours_cancel(gemm g)
 static __global__ void __launch_bounds__(JUDGE_THREADS)
     choose_route(split_verdict *verdict, line_survey a, line_survey b, gemm g)
 {
+    follow_earlier_kernel();
     split_verdict v = *verdict;
+    if (v.products == BY_FP32_UNITS)
+        return;
     v.cancels = neighbours_cancel(g);
     find_weakest_line(&v.of[0], a, g.m, g.k);
     find_weakest_line(&v.of[1], b, g.n, g.k);

@@ -12,12 +12,14 @@
 
 #include "choose_route.cuh"
 #include "fixed_split.cuh"
-#include "short_sums.cuh"
+#include "ordered_sums.cuh"
 #include "splitting_pays.cuh"
+#include "unsplit.cuh"
 
 static __global__ void __launch_bounds__(SPLIT_THREADS, 3)
     split_as_chosen(const split_verdict *verdict, split_task a, split_task b)
 {
+    follow_earlier_kernel();
     const bool of_a = thread_index() < patches_in(a.of);
     const unsigned index = thread_index() - (of_a ? 0 : patches_in(a.of));
     const split_task task = of_a ? a : b;
@@ -33,23 +35,6 @@ static __global__ void __launch_bounds__(SPLIT_THREADS, 3)
         p.column_exponents[i % SPLIT_COLS] = 0;
     }
     split_patch<BF16>(task, &p);
-}
-
-/* Each sum is made in the order of k, which decides where it overflows. */
-template <int WIDTH>
-__global__ void __launch_bounds__(TILE_THREADS, TILES_PER_SM)
-    fp32_if_chosen(gemm g, const int *products)
-{
-    if (*products != BY_FP32_UNITS)
-        return;
-    const int across = blocks_for(g.n, TILE_COLS), tiles = across * blocks_for(g.m, TILE_ROWS);
-    for (int tile = blockIdx.x; tile < tiles; tile += gridDim.x) {
-        const tile_job job = {tile / across * TILE_ROWS, tile % across * TILE_COLS, 0, g.k};
-        float sums[THREAD_ROWS][THREAD_COLS] = {};
-        sum_double_buffered<WIDTH>(sums, g, job);
-        store_sums<WIDTH>(g, sums, job.top, job.left);
-        __syncthreads(); /* the next tile reuses the buffers */
-    }
 }
 
 static inline size_t verdict_and_survey_bytes(int m, int n, int k)
@@ -79,26 +64,25 @@ static cudaError_t sgemm_by_survey(gemm g, void *workspace, int sm_count, cudaSt
                           space + split_matrix_bytes(g.m, g.k)};
 
     RETURN_ON_ERROR(cudaMemsetAsync(workspace, 0, verdict_and_survey_bytes(g.m, g.n, g.k), stream));
-    survey_pair<false>({b.of, NULL, b_rows}, {a.of, NULL, a_columns}, stream);
-    balance_along_k<<<1, JUDGE_THREADS, 0, stream>>>(verdict, a_columns, b_rows, g.k);
-    survey_pair<true>({a.of, a_columns.exponents, a_rows}, {b.of, b_rows.exponents, b_columns},
-                      stream);
-    choose_route<<<1, JUDGE_THREADS, 0, stream>>>(verdict, a_rows, b_columns, g);
-
+    RETURN_ON_ERROR(survey_pair<false>({b.of, NULL, b_rows}, {a.of, NULL, a_columns}, stream));
+    RETURN_ON_ERROR(launch_dependent(balance_along_k, 1, JUDGE_THREADS, stream, verdict, a_columns,
+                                     b_rows, g.k));
     const int *products = &verdict->products;
+    RETURN_ON_ERROR(survey_pair<true>({a.of, a_columns.exponents, a_rows},
+                                      {b.of, b_rows.exponents, b_columns}, stream, products));
+    RETURN_ON_ERROR(
+        launch_dependent(choose_route, 1, JUDGE_THREADS, stream, verdict, a_rows, b_columns, g));
+
     const int blocks = blocks_for(patches_in(a.of) + patches_in(b.of), SPLIT_THREADS);
-    split_as_chosen<<<blocks, SPLIT_THREADS, 0, stream>>>(verdict, a, b);
+    RETURN_ON_ERROR(launch_dependent(split_as_chosen, blocks, SPLIT_THREADS, stream,
+                                     (const split_verdict *)verdict, a, b));
     RETURN_ON_ERROR((multiply_split<FP16, PROMOTED, BY>({parts_in<FP16>(a), a_rows.exponents},
                                                         {parts_in<FP16>(b), b_columns.exponents},
                                                         g.c, g.n, sm_count, stream, products)));
     RETURN_ON_ERROR((multiply_split<BF16, KEPT_APART, BY>({parts_in<BF16>(a), a_rows.exponents},
                                                           {parts_in<BF16>(b), b_columns.exponents},
                                                           g.c, g.n, sm_count, stream, products)));
-    if (rows_are_aligned(g))
-        fp32_if_chosen<4><<<sm_count * TILES_PER_SM, TILE_THREADS, 0, stream>>>(g, products);
-    else
-        fp32_if_chosen<1><<<sm_count * TILES_PER_SM, TILE_THREADS, 0, stream>>>(g, products);
-    return cudaGetLastError();
+    return multiply_in_order(g, products, sm_count, stream);
 }
 
 /* [fast] The shape decides whether to split at all, and the numbers decide how */
@@ -108,7 +92,8 @@ static inline cudaError_t sgemm_split(gemm g, void *workspace, int sm_count, cud
     RETURN_ON_ERROR(current_arch(&arch));
     if (splitting_pays(shape_of(g), arch, sm_count))
         return sgemm_by_survey(g, workspace, sm_count, stream);
-    return sgemm_short_sums(g, sm_count, stream);
+    return sgemm_unsplit(g, workspace, sgemm_split_workspace_bytes(g.m, g.n, g.k), arch, sm_count,
+                         stream);
 }
 /* [end] */
 

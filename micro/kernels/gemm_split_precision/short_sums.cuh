@@ -6,7 +6,10 @@
 
 #include "../gemm_double_buffer/10_chosen_tile.cuh"
 
-static const int MOST_PIECES = 16; /* that a tile's sums are cut into */
+static const int MOST_PIECES = 16; /* that a tile's sums are cut into, in one wave */
+
+/* The error grows with the root of a sum's length, and cuBLAS's sums can be as short as 256. */
+static const int LONGEST_SUM = 768;
 
 static inline double longest_sum(const tile_plan *plan, int k)
 {
@@ -17,12 +20,11 @@ static inline double longest_sum(const tile_plan *plan, int k)
 /* A plan's time, with a surcharge for each doubling of its sums beyond what is short enough. */
 static inline double weighed_clocks(const tile_plan *plan, int k)
 {
-    const double surcharge = 0.04, short_enough = fmax(256, fmin(k / 3.0, 1024));
+    const double surcharge = 0.04, short_enough = fmax(256, fmin(k / 3.0, LONGEST_SUM));
     return plan->clocks * (1 + surcharge * fmax(log2(longest_sum(plan, k) / short_enough), 0));
 }
 
-/* Every tile is cut into equal pieces, all in one wave: a second wave costs far more than the model
- * says. No such plan is taken to beat the `quickest`. */
+/* Every tile is cut into equal pieces, all in one wave. No such plan is taken to beat the `quickest`. */
 static inline tile_plan plan_pieces(gemm_shape s, const tile_facts *t, int pieces, gpu_sms sms,
                                     double quickest)
 {
@@ -34,6 +36,20 @@ static inline tile_plan plan_pieces(gemm_shape s, const tile_facts *t, int piece
     return plan;
 }
 
+/* A deep product's pieces stay long if they must fit in one wave. These take as many as they need. */
+static inline tile_plan plan_waves_of_pieces(gemm_shape s, const tile_facts *t, gpu_sms sms)
+{
+    const int slices = blocks_for(s.k, t->depth), most = t->blocks_per_sm;
+    const int share = blocks_for(slices, blocks_for(s.k, LONGEST_SUM * t->groups));
+    const tile_schedule schedule = share_out(s, t, 0, share, true);
+    const int per_sm = blocks_for(blocks_in(schedule), sms.count), waves = per_sm / most;
+    return {*t, schedule,
+            LAUNCH_CLOCKS + ZEROING_CLOCKS +
+                waves * wave_clocks(t, sms, most, share, 1, ADD_CLOCKS) +
+                wave_clocks(t, sms, per_sm % most, share, 1, ADD_CLOCKS)};
+}
+
+/* C must have at least NARROWEST_TILE columns. */
 static inline tile_plan plan_short_sums(gemm g, gpu_sms sms)
 {
     const tile_list tiles = list_tiles(g, sms);
@@ -45,17 +61,17 @@ static inline tile_plan plan_short_sums(gemm g, gpu_sms sms)
             if (plan.tile.kernel && weighed_clocks(&plan, g.k) < weighed_clocks(&best, g.k))
                 best = plan;
         }
+    /* cuBLAS has no need to cut k if C alone keeps the SMs busy for a few waves. */
+    const bool large_c = tiles_in(shape_of(g), &tiles.at[0]) > 4 * sms.count;
+    if (large_c || longest_sum(&best, g.k) <= LONGEST_SUM)
+        return best;
+    best.clocks = INFINITY;
+    for (const tile_facts *t = tiles.at; t < tiles.at + TILE_KINDS; t++) {
+        const tile_plan plan = plan_waves_of_pieces(shape_of(g), t, sms);
+        if (g.n >= t->cols && plan.clocks < best.clocks)
+            best = plan;
+    }
     return best;
-}
-
-static inline cudaError_t sgemm_short_sums(gemm g, int sm_count, cudaStream_t stream)
-{
-    if (g.n < NARROWEST_TILE)
-        return sgemm_chosen_tile(g, sm_count, stream);
-    gpu_sms sms = {};
-    RETURN_ON_ERROR(describe_sms(&sms, sm_count));
-    const tile_plan plan = plan_short_sums(g, sms);
-    return run_plan(g, &plan, sm_count, stream);
 }
 
 #endif

@@ -157,7 +157,8 @@ static cudaError_t split_operand(split_matrix *to, float_panel from, scaled_by b
         const int lines = by == PER_ROW ? from.rows : from.columns;
         RETURN_ON_ERROR(cudaMemsetAsync(space, 0, survey_bytes(lines), stream));
         const survey_job job = {from, NULL, place_survey(&space, lines)}, none = {};
-        survey_pair<false>(by == PER_ROW ? job : none, by == PER_ROW ? none : job, stream);
+        RETURN_ON_ERROR(
+            survey_pair<false>(by == PER_ROW ? job : none, by == PER_ROW ? none : job, stream));
         scale_lines_for_fp16<<<blocks_for(lines, SPLIT_THREADS), SPLIT_THREADS, 0, stream>>>(job.to,
                                                                                              lines);
         to->exponents = job.to.exponents;

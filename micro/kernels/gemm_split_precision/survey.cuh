@@ -5,6 +5,7 @@
 #define WARPSCOPE_SPLIT_SURVEY_CUH
 
 #include "../gemm/matrices.cuh"
+#include "device/dependent_launch.cuh"
 
 /* A dense matrix, or a panel of one. The pitch is in floats. */
 typedef struct {
@@ -125,8 +126,11 @@ static inline HOST_DEVICE size_t column_threads(float_panel p)
 
 template <bool SCALED>
 __global__ void __launch_bounds__(SURVEY_THREADS, 8)
-    survey_lines(survey_job rows, survey_job columns)
+    survey_lines(survey_job rows, survey_job columns, const int *wanted)
 {
+    follow_earlier_kernel();
+    if (wanted && !*wanted)
+        return;
     const size_t thread = thread_index(), other = thread - row_threads(rows.of);
     if (thread < row_threads(rows.of)) {
         const float_panel p = rows.of;
@@ -144,13 +148,16 @@ __global__ void __launch_bounds__(SURVEY_THREADS, 8)
     }
 }
 
-/* One launch surveys the rows of one matrix and the columns of another. Either may be empty. */
+/* One launch surveys the rows of one matrix and the columns of another. Either may be empty. With
+ * `wanted`, it does so only if that word on the GPU is not zero. */
 template <bool SCALED>
-static void survey_pair(survey_job rows, survey_job columns, cudaStream_t stream)
+static cudaError_t survey_pair(survey_job rows, survey_job columns, cudaStream_t stream,
+                               const int *wanted = NULL)
 {
     const int blocks =
         blocks_for(row_threads(rows.of) + column_threads(columns.of), SURVEY_THREADS);
-    survey_lines<SCALED><<<blocks, SURVEY_THREADS, 0, stream>>>(rows, columns);
+    return launch_dependent(survey_lines<SCALED>, blocks, SURVEY_THREADS, stream, rows, columns,
+                            wanted);
 }
 
 #endif
