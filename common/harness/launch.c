@@ -22,22 +22,16 @@ void wait_for_gpu(const entry *e)
     check_point(e, cudaDeviceSynchronize());
 }
 
-void rehearse(const entry *e)
-{
-    range_push_chore("prepare");
-    if (e->point.reset)
-        e->point.reset(&e->point);
-    launch(e);
-    wait_for_gpu(e);
-    range_pop();
-}
-
 void prepare(const entry *e)
 {
     const point *p = &e->point;
     range_push_chore("prepare");
-    if (p->cache == WARM_L2)
-        rehearse(e);
+    if (p->cache == WARM_L2) {
+        if (p->reset)
+            p->reset(p);
+        launch(e);
+        wait_for_gpu(e);
+    }
     if (p->reset)
         p->reset(p);
     if (p->cache == COLD_L2)

@@ -6,8 +6,6 @@
 
 /* Puts the inputs and the cache into the state that the point asks for. */
 void prepare(const entry *e);
-/* An untimed launch, from the right inputs. */
-void rehearse(const entry *e);
 void launch(const entry *e);
 void wait_for_gpu(const entry *e);
 

@@ -10,7 +10,7 @@
 
 enum { MAX_SAMPLES = 200 };
 
-static const double THROTTLED_BELOW = 0.9, SHORT_US = 200;
+static const double THROTTLED_BELOW = 0.9;
 
 typedef struct {
     int count;
@@ -27,21 +27,11 @@ static double take_reported_cycles(void)
     return cycles ? (double)cycles : (double)NAN;
 }
 
-/* The points that ran last decide whether this one's code is still in the instruction caches. That
- * is worth about 1 µs, so a short point puts it there first. */
-static bool needs_rehearsal(const entry *e, const samples *s)
-{
-    return e->point.cache == COLD_L2 && e->timer == DEVICE_TIME && s->count > 0 &&
-           s->time_us[0] < SHORT_US;
-}
-
 /* Returns false, and keeps nothing, if the host's pace got into a device time. */
 static bool try_sample(const entry *e, samples *s)
 {
     const double began = seconds_now();
     const bool counts_cycles = e->point.steps > 0;
-    if (needs_rehearsal(e, s))
-        rehearse(e);
     prepare(e);
     if (counts_cycles)
         CUDA(cudaMemset(&bench.slots->cycles, 0, sizeof bench.slots->cycles));

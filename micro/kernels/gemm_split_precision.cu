@@ -73,10 +73,10 @@ static const lesson_plan PLAN = {
     .y = SIDE_SWEEP("m", 32768),
     .z = SIDE_SWEEP("k", 32768),
     .counters = "wgmma_instructions tensor_instructions",
-    .max_samples = 16,
+    .max_samples = 10,
     .revision = 3,
     .calibration = "dram_copy_gb_per_s dram_read_gb_per_s l2_read_gb_per_s",
-    .v = {.name = "inputs", .values = "1,2,3,4,5", .min = SIGNED, .max = SPARSE},
+    .v = {.name = "inputs", .values = "1,2,3,4,5", .quick = "1,3,4", .min = SIGNED, .max = SPARSE},
     .one_stream = true,
 };
 

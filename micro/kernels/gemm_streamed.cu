@@ -432,7 +432,7 @@ static size_t bytes_for(const shape_list *shapes)
 /* A round size that fits and takes under 0.1 s, and an awkward one. */
 static void offer_sizes(void)
 {
-    int n = 8192;
+    int n = bench_quick() ? 6144 : 8192;
     for (; n > 1024; n /= 2) {
         const shape_list square = {1, {{n, n, n}}};
         if (bytes_for(&square) + cublasxt_bytes(n / 2) <= memory_left() &&

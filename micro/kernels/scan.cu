@@ -57,7 +57,7 @@
 static const lesson_plan PLAN = {
     .x = {.name = "words", .min = 1, .max = MOST_WORDS},
     .counters = "dram_read_bytes dram_write_bytes shared_store_wavefronts",
-    .max_samples = 40,
+    .max_samples = 20,
     .calibration = "dram_read_gb_per_s dram_copy_gb_per_s",
     .one_stream = true,
 };

@@ -212,11 +212,6 @@ setup() {
     says "its plan must not have .one_stream"
 }
 
-@test "a short point's time does not depend on which point ran before it" {
-    FAKE_CODE_FETCH_US=3 run -0 build/bin/sound --out p
-    is "$(cell p/sound.tsv time_us variant=slow size=1)" 101
-}
-
 @test "a point with no time says why" {
     make -s build/bin/idle
     run -0 build/bin/idle --out p

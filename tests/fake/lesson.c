@@ -30,22 +30,13 @@ static bool goes_wrong(const point *p)
            (is("relapsing") && launches > 1 && launches < 7);
 }
 
-/* What it costs to fetch a point's code again, after another point's has displaced it. */
-static double code_fetch_us(const point *p)
-{
-    static const point *last;
-    const bool displaced = last != p;
-    last = p;
-    return displaced ? fake_setting("FAKE_CODE_FETCH_US", 0) : 0;
-}
-
 /* "slow" takes 100 us for each unit of size, and "fast" 25, or 1 more if L2 was just emptied. */
 static void launch(const point *p)
 {
     static bool launched_before[9];
     const bool cold = fake_take_flushes() > 0;
-    const double us = (double)(p->kind * p->x * fake_setting("FAKE_SLOWDOWN_PCT", 100)) / 100 +
-                      cold + code_fetch_us(p);
+    const double us =
+        (double)(p->kind * p->x * fake_setting("FAKE_SLOWDOWN_PCT", 100)) / 100 + cold;
     if (stream)
         fake_kernel_on(stream, is("escaping") ? us : 2 * us);
     if (!is("escaping"))

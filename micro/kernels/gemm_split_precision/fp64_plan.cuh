@@ -37,7 +37,7 @@ static inline int blocks_over_c(gemm g, patch_sharing s)
 static inline double fp64_clocks(gemm g, patch_kind kind, patch_sharing s, int sm_count)
 {
     const double per_sum = 0.11, per_line = kind.aligned ? 0.6 : 1.2, per_step = 8; /* of a warp */
-    const double per_output = 2, fetch = 500, start = 2300, adding = 3500, per_piece = 2.2;
+    const double per_output = 5, fetch = 500, start = 2300, adding = 3500, per_piece = 2.2;
     const int per_sm = blocks_for((size_t)blocks_over_c(g, s) * s.blocks, sm_count);
     const double steps = blocks_for(blocks_for(g.k, FP64_DEPTH), s.warps * s.blocks);
     const int sums = MMA_ROWS * kind.cols, lines = min(MMA_ROWS, g.m) + min(kind.cols, g.n);
