@@ -31,7 +31,7 @@
  *
  * Columns:
  *   window_ms: for how long the energy was measured
- *   power_w: the card's mean power in that window
+ *   power_w: the card's power, as the median of the counter's steps in that window
  *   above_idle_w: the same, less the power of an idle card
  *   model_w: the power above idle, predicted from the other loads
  *   launches_per_s: how often the load's kernels ran in each second of that window
@@ -56,7 +56,7 @@ static double metered_seconds(void)
 }
 
 static const lesson_plan PLAN = {
-    .x = {.name = "window_ms", .values = "200", .quick = "100", .min = 100, .max = 60000},
+    .x = {.name = "window_ms", .values = "300", .quick = "100", .min = 100, .max = 60000},
     .counters = "dram_read_bytes dram_write_bytes l2_read_sectors l2_write_sectors l1_wavefronts",
     .min_samples = 3,
     .max_samples = 3,
@@ -136,7 +136,7 @@ static void add_loads(void)
 
 static void record_energy(const point *p, metered_load used, double idle_w)
 {
-    const double above_idle_w = mean_watts(used.window) - idle_w;
+    const double above_idle_w = steady_watts(used.window) - idle_w;
     const double picojoules = 1e12 * above_idle_w / used.launches_per_second;
     record(p, "power_w", above_idle_w + idle_w);
     record(p, "above_idle_w", above_idle_w);
@@ -153,15 +153,15 @@ static void measure_energy(const point *idle)
     metered_load used[MOST_LOADS];
     int count = 0;
     open_meter();
-    const meter_reading at_rest = meter(NULL, seconds).window;
+    const tick_window at_rest = meter(NULL, seconds).window;
     EACH_POINT (p)
         if (!isnan(column(p, "time_us")))
             used[count++] = meter(p, seconds);
-    record(idle, "power_w", mean_watts(at_rest));
+    record(idle, "power_w", steady_watts(at_rest));
     count = 0;
     EACH_POINT (p)
         if (!isnan(column(p, "time_us")))
-            record_energy(p, used[count++], mean_watts(at_rest));
+            record_energy(p, used[count++], steady_watts(at_rest));
 }
 
 static double pj_per_byte(const char *level)

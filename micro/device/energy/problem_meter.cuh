@@ -14,6 +14,11 @@ typedef struct {
     double seconds, joules;
 } meter_reading;
 
+/* Some ticks in a row, as places in the lists of all of them. */
+typedef struct {
+    int first, count;
+} tick_window;
+
 /* A load under way. `p` is NULL for no work at all. */
 typedef struct {
     const point *p;
@@ -21,7 +26,7 @@ typedef struct {
 } steady_load;
 
 static cudaEvent_t load_began, burst_ended[QUEUED_BURSTS];
-static double *tick_lengths;
+static double *tick_lengths, *tick_joules;
 static int tick_count;
 
 static void open_meter(void)
@@ -60,22 +65,25 @@ static meter_reading run_until_tick(meter_reading last, steady_load *load)
 }
 
 /* The first tick still holds some of what ran before, and is left out. */
-static meter_reading run_window(steady_load *load, double seconds)
+static tick_window run_window(steady_load *load, double seconds)
 {
     const meter_reading start = run_until_tick({seconds_now(), read_card_joules(gpu.uuid)}, load);
+    const int first = tick_count;
     meter_reading end = start;
     while (end.seconds - start.seconds < 0.8 * seconds) {
         const meter_reading next = run_until_tick(end, load);
         tick_lengths = (double *)reallocate(tick_lengths, tick_count + 1, sizeof(double));
-        tick_lengths[tick_count++] = next.seconds - end.seconds;
+        tick_joules = (double *)reallocate(tick_joules, tick_count + 1, sizeof(double));
+        tick_lengths[tick_count] = next.seconds - end.seconds;
+        tick_joules[tick_count++] = next.joules - end.joules;
         end = next;
     }
-    return {end.seconds - start.seconds, end.joules - start.joules};
+    return {first, tick_count - first};
 }
 /* [end] */
 
 typedef struct {
-    meter_reading window;
+    tick_window window;
     double launches_per_second;
 } metered_load;
 
@@ -83,7 +91,7 @@ static metered_load meter(const point *p, double seconds)
 {
     steady_load load = {p, p ? (int)ceil(BURST_US / column(p, "time_us")) : 0, 0};
     CUDA(cudaEventRecord(load_began));
-    const meter_reading window = run_window(&load, seconds);
+    const tick_window window = run_window(&load, seconds);
     CUDA(cudaDeviceSynchronize());
     float ms = NAN;
     if (load.bursts > 0)
@@ -91,12 +99,15 @@ static metered_load meter(const point *p, double seconds)
     return {window, 1e3 * load.bursts * load.launches_per_burst / ms};
 }
 
-/* The host sees each tick some milliseconds late, and never equally so. But the ticks are evenly
- * spaced, so a window lasted a whole number of them, and the usual tick says how long one is. */
-static double mean_watts(meter_reading window)
+/* The host sees each tick some milliseconds late, and can miss one. But the ticks are evenly spaced,
+ * so the usual one says how long they are. The median leaves out a tick that reads high or low. */
+static double steady_watts(tick_window window)
 {
     const double tick = median(tick_lengths, tick_count);
-    return window.joules / (fmax(1, round(window.seconds / tick)) * tick);
+    OWNED double *watts = (double *)allocate(window.count, sizeof *watts);
+    for (int i = 0, at = window.first; i < window.count; i++, at++)
+        watts[i] = tick_joules[at] / (fmax(1, round(tick_lengths[at] / tick)) * tick);
+    return median(watts, window.count);
 }
 
 #endif

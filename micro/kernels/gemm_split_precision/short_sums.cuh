@@ -8,8 +8,9 @@
 
 static const int MOST_PIECES = 16; /* that a tile's sums are cut into, in one wave */
 
-/* The error grows with the root of a sum's length, and cuBLAS's sums can be as short as 256. */
-static const int LONGEST_SUM = 768;
+/* The error grows with the root of a sum's length, and cuBLAS's sums can be as short as 256. Sums
+ * that are still longer than LONGEST_SUM are cut to SHORT_SUM, even at some cost in speed. */
+static const int SHORT_SUM = 768, LONGEST_SUM = 1280;
 
 static inline double longest_sum(const tile_plan *plan, int k)
 {
@@ -20,7 +21,7 @@ static inline double longest_sum(const tile_plan *plan, int k)
 /* A plan's time, with a surcharge for each doubling of its sums beyond what is short enough. */
 static inline double weighed_clocks(const tile_plan *plan, int k)
 {
-    const double surcharge = 0.04, short_enough = fmax(256, fmin(k / 3.0, LONGEST_SUM));
+    const double surcharge = 0.04, short_enough = fmax(256, fmin(k / 3.0, SHORT_SUM));
     return plan->clocks * (1 + surcharge * fmax(log2(longest_sum(plan, k) / short_enough), 0));
 }
 
@@ -40,7 +41,7 @@ static inline tile_plan plan_pieces(gemm_shape s, const tile_facts *t, int piece
 static inline tile_plan plan_waves_of_pieces(gemm_shape s, const tile_facts *t, gpu_sms sms)
 {
     const int slices = blocks_for(s.k, t->depth), most = t->blocks_per_sm;
-    const int share = blocks_for(slices, blocks_for(s.k, LONGEST_SUM * t->groups));
+    const int share = blocks_for(slices, blocks_for(s.k, SHORT_SUM * t->groups));
     const tile_schedule schedule = share_out(s, t, 0, share, true);
     const int per_sm = blocks_for(blocks_in(schedule), sms.count), waves = per_sm / most;
     return {*t, schedule,
