@@ -63,6 +63,7 @@
  *   wmma, mma_pipelined, *_ceiling, bf16_gemm_by_mma, fp16_gemm: added in revision 2
  *   *_fitted, * n=256, * m=*: added in revision 3
  *   * n=256, * m=*: 25% between runs
+ *   cublas n=1024, wgmma* n=1024: 10% between runs
  *   wgmma n=3000, wgmma n=6000: not judged
  *   bf16_gemm, bf16_gemm_by_mma, fp16_gemm: card, 8% between runs
  */

@@ -40,7 +40,7 @@
  *
  * Course: Special paths to memory, 3
  * Results:
- *   requested size=*: 7% between cards
+ *   *: 10% between cards
  */
 #include "lesson.cuh"
 #include "pointer_chase/problem.cuh"

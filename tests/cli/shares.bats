@@ -9,7 +9,8 @@ setup() {
 holds_on() {
     local stored=$BATS_TEST_TMPDIR/sm$1 out=$BATS_TEST_TMPDIR/out lesson
     tar -xf tests/profiles/shares.tar.xz -C "$BATS_TEST_TMPDIR" "sm$1"
-    for lesson in $(cell "$stored/status.tsv" lesson); do
+    # energy reads the card's counter for itself, so there is nothing of it to replay.
+    for lesson in $(cell "$stored/status.tsv" lesson | grep -vx energy); do
         FAKE_SERIAL=1 FAKE_SMS=$1 tests/fake/replay.sh h100 "$stored" "$lesson" --no-counters --out "$out" >/dev/null
     done
     cat "$out"/*.claims.tsv >"$out/all"

@@ -1,7 +1,8 @@
 #!/usr/bin/env bats
 # The judgement of a card: real healthy runs must pass, and every planted fault must not.
 # tests/profiles/healthy-runs.tar.xz holds real runs, named MODEL-cardN-runM, less their traces and
-# pictures. Card 5 is also without grid_shapes, whose sweep was another then.
+# pictures. Card 5 is also without grid_shapes, whose sweep was another then. On cards 8 and 9
+# short points ran with warm instruction caches, which takes about 1 µs off.
 load common
 
 setup_file() {
@@ -295,7 +296,7 @@ slow_and_noisy() {
     set_cells after/summary.tsv value '"NaN"' '/^dram_fetch_size/'
     set_cells after/coalescing.claims.tsv verdict '"unmeasured"' '/\tcounter\t/'
     run -0 compare before after
-    copy h100-reference before && copy h100-card7-run2 after
+    copy h100-reference before && copy h100-card10-run1 after
     set_fact after counters denied
     set_cells after/register_spill.claims.tsv verdict '"unmeasured"' '/^Spills.*\tcapped /'
     run -3 compare before after
@@ -315,7 +316,7 @@ slow_and_noisy() {
     slow_down old gemm_tensor 1.1 '/^wgmma\t/'
     run -1 compare new old
     is "$(cell c/verdicts.tsv reasons run=old)" "$(cell c/verdicts.tsv reasons run=old | grep -v missing)"
-    copy h100-card7-run2 second && sed -i '/^wmma\t/d' second/gemm_tensor.tsv
+    copy h100-card10-run1 second && sed -i '/^wmma\t/d' second/gemm_tensor.tsv
     run -3 compare new second
 }
 
