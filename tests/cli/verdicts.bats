@@ -212,6 +212,18 @@ slow_and_noisy() {
     gets inconclusive "spread too widely" slow_and_noisy
 }
 
+# The H200's reference and this run were made back to back, while other work disturbed their host.
+@test "a claim that a noisy host contradicts is inconclusive, and fails if its samples agree" {
+    mkdir second && tar -xf "$WARPSCOPE_ROOT/tests/profiles/noisy-host.tar.xz" -C second
+    cp -R "$WARPSCOPE_ROOT/profiles/reference/h200" first
+    run -3 compare first second
+    output=$(cell c/verdicts.tsv reasons run=first)
+    says "and confirmed in second, on the same card, but its samples spread too widely"
+    run -3 compare second first
+    set_cells first/vector_add.tsv spread_pct 1
+    run -1 compare second first
+}
+
 @test "a figure beyond the hardware's limit is inconclusive, and makes no other card look slow" {
     gets inconclusive "beyond the hardware's limit" scale_figure sick dram_read 1.2
     gets inconclusive "more than this hardware can give" scale_figure sick fp32_peak 1.2

@@ -24,6 +24,13 @@ static const char *verdict_of_row(const table *claims, int row)
                    table_number(claims, row, "tolerance"), table_number(claims, row, "measured"));
 }
 
+static double missed_pct(const table *claims, int row)
+{
+    const double ratio =
+        table_number(claims, row, "measured") / table_number(claims, row, "expected");
+    return 100 * (fabs(ratio - 1) - fmax(0, table_number(claims, row, "tolerance")));
+}
+
 static char *objection_to(const table *claims, int row, bool contradicted)
 {
     const char *text = table_text(claims, row, "claim"), *point = table_text(claims, row, "point");
@@ -54,6 +61,7 @@ claim_list claims_read(assessment *run, const char *lesson)
             .text = table_text(claims, row, "claim"),
             .objection = same(found, "confirmed") ? NULL : objection_to(claims, row, contradicted),
             .contradicted = contradicted,
+            .missed_pct = missed_pct(claims, row),
             .on_time = same(by, "time") || same(by, "trace")};
     }
     qsort(list.at, (size_t)list.count, sizeof(claim_outcome), by_key);

@@ -8,6 +8,7 @@ typedef struct {
     const char *point, *column, *text; /* these tell it from every other */
     char *objection; /* NULL if it is confirmed; otherwise what was found, in words */
     bool contradicted, on_time;
+    double missed_pct; /* how far the measurement lies beyond what the claim allows */
 } claim_outcome;
 
 typedef struct {

@@ -146,16 +146,20 @@ static bool serves(const lesson_run *member, int revision)
     return member->ran && !member->suspect && member->revision == revision;
 }
 
-static bool rests_on_host(const lesson_check *l, const lesson_run *own, const claim_outcome *claim)
+/* The point whose time the claim rests on; NULL if it rests on something else. */
+static const result *timed_point(const lesson_run *own, const claim_outcome *claim)
 {
-    for (int i = 0; i < own->results.count && claim->on_time; i++) {
-        const result *r = &own->results.at[i];
-        if (r->variant && same(r->name, claim->point))
-            return result_rule_for(l->rules, own->revision, r->name, r->variant,
-                                   r->host_timed ? OF_HOST : OF_CARD)
-                       .owner == OF_HOST;
-    }
-    return false;
+    for (int i = 0; i < own->results.count && claim->on_time; i++)
+        if (own->results.at[i].variant && same(own->results.at[i].name, claim->point))
+            return &own->results.at[i];
+    return NULL;
+}
+
+static bool belongs_to_host(const lesson_check *l, const lesson_run *own, const result *r)
+{
+    return r && result_rule_for(l->rules, own->revision, r->name, r->variant,
+                                r->host_timed ? OF_HOST : OF_CARD)
+                        .owner == OF_HOST;
 }
 
 static bool confirmed_in(const lesson_check *l, const baseline *b, int revision,
@@ -179,10 +183,15 @@ static void check_claims(const lesson_check *l, lesson_run *own, const baseline 
         const claim_outcome *claim = &own->claims.at[i];
         if (!claim->objection || !confirmed_in(l, b, own->revision, claim))
             continue;
-        const bool card_at_fault =
-            claim->contradicted && (b->kind == SAME_CARD || !rests_on_host(l, own, claim));
+        const result *point = timed_point(own, claim);
+        const bool too_noisy =
+            claim->contradicted && point && claim->missed_pct < point->spread_pct;
+        const bool card_at_fault = claim->contradicted && !too_noisy &&
+                                   (b->kind == SAME_CARD || !belongs_to_host(l, own, point));
         complain(own, CLAIMS,
-                 (complaint){.text = format("%s, and confirmed in %s", claim->objection, b->name),
+                 (complaint){.text = format(
+                                 "%s, and confirmed in %s%s", claim->objection, b->name,
+                                 too_noisy ? ", but its samples spread too widely to be sure" : ""),
                              .level = card_at_fault ? FAIL : INCONCLUSIVE,
                              .against = b});
     }
