@@ -212,10 +212,9 @@ slow_and_noisy() {
     gets inconclusive "spread too widely" slow_and_noisy
 }
 
-# The H200's reference and this run were made back to back, while other work disturbed their host.
+# Two real runs of one H200, back to back, on a host whose own timings spread widely.
 @test "a claim that a noisy host contradicts is inconclusive, and fails if its samples agree" {
-    mkdir second && tar -xf "$WARPSCOPE_ROOT/tests/profiles/noisy-host.tar.xz" -C second
-    cp -R "$WARPSCOPE_ROOT/profiles/reference/h200" first
+    tar -xf "$WARPSCOPE_ROOT/tests/profiles/noisy-host.tar.xz"
     run -3 compare first second
     output=$(cell c/verdicts.tsv reasons run=first)
     says "and confirmed in second, on the same card, but its samples spread too widely"
