@@ -216,9 +216,9 @@ slow_and_noisy() {
 @test "a claim that a noisy host contradicts is inconclusive, and fails if its samples agree" {
     tar -xf "$WARPSCOPE_ROOT/tests/profiles/noisy-host.tar.xz"
     run -3 compare first second
+    run -3 compare second first
     output=$(cell c/verdicts.tsv reasons run=first)
     says "and confirmed in second, on the same card, but its samples spread too widely"
-    run -3 compare second first
     set_cells first/vector_add.tsv spread_pct 1
     run -1 compare second first
 }
